@@ -92,9 +92,11 @@ async def _fighters(ctx: Context, work: Work, typed: str, among: Sequence[Charac
 
 
 def _require_in_the_fight(typed: str, fighters: Sequence[Character], everyone: Sequence[Character]) -> None:
-    """Refuse a list that has the whole name or the id of a character who is not among the fighters."""
+    """Refuse a list that has the whole name or the id of a character who is not fighting, or Everyone if none is."""
     fighting, known = choosing.listing(fighters, for_gm=True), choosing.listing(everyone, for_gm=True)
     for item in choosing.split_list(typed, known):
+        if choosing.is_everyone(item.name) and not any(fighter.active for fighter in fighters):
+            raise Refusal("None of the party is in this fight yet. Players tap Join, or /fight add brings them in.")
         is_a_fighter = choosing.identify(item.name, fighting) or matches(item.name, fighting)
         if not is_a_fighter and (entry := choosing.identify(item.name, known)):
             raise Refusal(f"{entry.name} is not in this fight. /fight add brings them in.")
@@ -208,7 +210,7 @@ class Fights(Turns, commands.GroupCog, name="fight", description="Run a fight in
             character: A fighter, a group, a list, Everyone, or All NPCs
             initiative: Their new initiative
             reroll: Roll their initiative again
-            surprised: They miss round 1
+            surprised: They miss round 1, as in an ambush
             cover: Added to their defence rolls, until the fight ends. 0 takes it away
             down: True puts them down. False gets them up, with the least healing that it takes
         """

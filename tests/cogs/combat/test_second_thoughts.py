@@ -402,6 +402,8 @@ async def test_a_ruling_on_someone_outside_the_fight_says_so(table):
     await table.gm.use("npc add", name="Mimic")
     await table.gm.use("fight start")
     assert (await table.gm.use("fight set", character="mimic", surprised=True)).refused("Mimic is not in this fight")
+    await table.alex.bring(MIKA)
+    assert (await table.gm.use("fight set", character="Everyone", surprised=True)).refused("None of the party is in")
 
 
 async def test_undo_puts_back_in_a_fight_someone_who_has_been_set_aside(table):
