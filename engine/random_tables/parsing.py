@@ -188,10 +188,20 @@ def _plain_table(lines: Sequence[Line], name: str, is_deck: bool) -> ParsedTable
             body.append(line)
     require_room(len(body))
     _require_no_wrapped_lines(body)
+    if is_deck:
+        _require_no_ranges(body)
     rows = Rows(texts=tuple(_row_text(line, line.whole) for line in body)).checked()
     if not is_deck and (dice := _dice_in(lines[:heading_count])):
         rows = ranges.one_row_for_each_total(rows, dice, lines[heading_count - 1].place)
     return ParsedTable(rows, [line.whole for line in headings], joined, any(line.span for line in body))
+
+
+def _require_no_ranges(body: Sequence[Line]) -> None:
+    """Refuse a card that starts with a range in a deck that is not numbered, since it may or may not mean copies."""
+    for line in body:
+        if line.span and line.span.high is not None and line.span.low not in (None, line.span.high):
+            copies = "For copies, repeat its line, or number all of the cards from 1."
+            raise Refusal(f"{line.place} starts with a range, but the deck is not numbered. {copies} {_AS_TEXT}")
 
 
 def _require_no_wrapped_lines(body: Sequence[Line]) -> None:

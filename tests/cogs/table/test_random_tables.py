@@ -206,3 +206,8 @@ async def test_a_deck_that_is_saved_under_another_name_is_still_a_deck(table):
     await table.gm.submit(await table.gm.use("house random-table", name="Omens", deck=True), "Omens", "Crow\nKey")
     saved = await table.gm.submit(await table.gm.use("house random-table", name="Omens"), "Portents", "Crow\nKey")
     assert "deck" in saved.text.casefold()
+
+
+async def test_a_range_among_unnumbered_cards_is_refused_as_ambiguous(table):
+    rows = ("omens.txt", b"1-3 Blank\nBlood moon\nThe troll wakes")
+    assert "For copies, repeat" in (await table.gm.use("house random-table", name="Omens", file=rows, deck=True)).text
