@@ -68,14 +68,18 @@ async def _model(
         with reading("like"):
             original = await pickers.among(ctx, work, like, await _models(ctx, work))
         return npcs.copy_of(original) if original.id else original
+    template = None if strength else await _template_called(ctx, work, name, game)
+    return template or npcs.ready_made(ctx.actor.table.id, ctx.game(game), strength)
+
+
+async def _template_called(ctx: Context, work: Work, name: str, game: str | None) -> Character | None:
+    """Return a copy of the kept template with this name, or else the game file's, or None."""
     rules = ctx.game(game)
-    for template in await work.characters.templates() if not strength else ():
+    for template in await work.characters.templates():
         if key(template.name) == key(name) and (not game or template.game.id == rules.id):
             return npcs.copy_of(template)
-    for template in npcs.templates_of(ctx.actor.table.id, rules) if not strength else ():
-        if key(template.name) == key(name):
-            return template
-    return npcs.ready_made(ctx.actor.table.id, rules, strength)
+    in_the_file = npcs.templates_of(ctx.actor.table.id, rules)
+    return next((template for template in in_the_file if key(template.name) == key(name)), None)
 
 
 async def suggest_strengths(ctx: Context, typed: str) -> Sequence[Named]:
@@ -136,11 +140,14 @@ class Npcs(commands.GroupCog, name="npc", description="GM: the table's own chara
         ctx = await as_gm(interaction, _INSTEAD)
         async with ctx.write() as work:
             model = await _model(ctx, work, name, strength, like, game)
+            unused_template = strength and await _template_called(ctx, work, name, game)
             action = await work.record(
                 npcs.making(model, name, count, weapon, await work.characters.readable(), ctx.dice)
             )
         names, model = [change.after.name for change in action.changes], action.changes[0].after
         lines = [bold(", ".join(names)), *section_lines(model.game.display.sections(model.sheet)[:1])]
+        if unused_template:
+            lines.append(f"This is a stock NPC. For the template {unused_template.name}, undo and leave out strength.")
         footer = "Secret until you name them in public, as /fight start does. /sheet shows the rest."
         buttons = [Button("Numbers", OPEN_NUMBERS(action.id, 0, 0), Style.primary), Button("Undo", UNDO(action.id))]
         await ctx.reply.private(Card(f"{counted(count, 'NPC')} ready", lines, [buttons], Tone.SECRET, footer))

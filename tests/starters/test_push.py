@@ -106,3 +106,8 @@ async def test_the_rules_give_a_conditional_text_in_words(session):
     rules = (await session.gm.use("rules", topic="checks")).text
     assert "if not attack: Each spare 6" in rules
     assert "{when" not in rules
+
+
+async def test_a_strength_in_place_of_a_template_is_pointed_out(session):
+    assert "For the template Wolf" in (await session.gm.use("npc add", name="wolf", strength="tough")).text
+    assert "template" not in (await session.gm.use("npc add", name="Bear", strength="tough")).text
