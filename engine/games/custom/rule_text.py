@@ -45,7 +45,7 @@ def of_follow_up(rule: FollowUpRule, stats: Stats) -> list[str]:
         for line, condition in rule.reroll.items()
     ]
     phrases += [f"adds {formula} to {line}" for line, formula in rule.add.items()]
-    phrases += ["keeps the better roll"] if rule.keep_better else []
+    phrases += ["keeps the earlier roll if its outcome was better"] if rule.keep_better else []
     phrases += [f"up to {rule.times} times"] if rule.times > 1 else []
     return [*phrases, *of_choice(rule.choice, stats)]
 
