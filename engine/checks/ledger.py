@@ -86,6 +86,7 @@ class Ledger:
             self.events.append(Happened(LeftAlone(names=gone, have_gone=True), before))
         amounts = _share_of(amounts, before, share)
         after, moves = _moved(before, amounts)
+        self._withdraw_stops(character_id, moves)
         stopped = [move.name for move in moves if move.stopped]
         if (effect := amounts.effect) and (outcome_of is None or (character_id, effect.name) not in self.used_effects):
             after = effects.with_new_effects(after, [effect])
@@ -96,6 +97,18 @@ class Ledger:
         if stopped and not before.is_npc:
             self.events.append(_remark(Stopped(names=tuple(stopped)), before))
         return moves
+
+    def _withdraw_stops(self, character_id: int, moves: Sequence[Move]) -> None:
+        """Stop saying that a number is at its limit, if one of these moves has taken it away again."""
+        moved = {move.name for move in moves if move.after != move.before}
+        kept = []
+        for happened in self.events:
+            event, character = happened.event, happened.character
+            if not (isinstance(event, Stopped) and character and character.id == character_id):
+                kept.append(happened)
+            elif names := tuple(name for name in event.names if name not in moved):
+                kept.append(_remark(Stopped(names=names), character))
+        self.events[:] = kept
 
     def pay(self, character_id: int, cost: Mapping[str, int], share: Share = Share.ALL) -> Sequence[Move]:
         """Take a cost, or refuse if it can no longer be paid."""
@@ -177,6 +190,7 @@ class Ledger:
         waiting, self._to_take_back = self._to_take_back, []
         for character_id, amounts in waiting:
             after, moves = _moved(self[character_id], amounts)
+            self._withdraw_stops(character_id, moves)
             self.put(after)
             stopped = (move for move in moves if move.stopped and move.name in amounts.change)
             if rest := {move.name: amounts.change[move.name] - (move.after - move.before) for move in stopped}:

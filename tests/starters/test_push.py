@@ -111,3 +111,11 @@ async def test_the_rules_give_a_conditional_text_in_words(session):
 async def test_a_strength_in_place_of_a_template_is_pointed_out(session):
     assert "For the template Wolf" in (await session.gm.use("npc add", name="wolf", strength="tough")).text
     assert "template" not in (await session.gm.use("npc add", name="Bear", strength="tough")).text
+
+
+async def test_a_number_that_only_passes_through_its_limit_is_not_said_to_be_at_it(session):
+    await session.gm.use("character set", character="ida", trait="empathy", value=3)
+    await session.gm.use("damage", character="ida", amount=5)
+    pushed = await session.tap(await session.do("first aid", 6, 2, 2, target="ida"), "Push", 1, 1)
+    assert "Health 1/6" in await session.ida.sheet()
+    assert "no further" not in pushed.text
