@@ -143,10 +143,11 @@ async def test_downtime_heals_someone_who_is_stable_and_not_someone_who_is_dead(
     assert f"Hit Points {hit_points}" in await session.ida.sheet()
 
 
-async def test_a_long_rest_leaves_out_the_dead(session):
+@pytest.mark.parametrize(("action", "options"), [("long rest", {}), ("short rest", {"amount": 1}), ("level up", {})])
+async def test_a_rest_or_a_level_leaves_out_the_dead(session, action, options):
     for amount in (30, 1, 1, 1):
         await session.gm.use("damage", character="ida", amount=amount)
-    await session.gm.use("do", action="long rest", character="Everyone")
+    await session.gm.use("do", action=action, character="Everyone", **options)
     assert "Hit Points 0/30" in await session.ida.sheet()
 
 
