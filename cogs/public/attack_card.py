@@ -12,7 +12,7 @@ from engine.characters.parts import BEST_DEFENCE
 from engine.rules.fighting import verdict_in_words
 from engine.rules.sheets import Option
 from engine.text.names import key
-from engine.text.wording import signed, together
+from engine.text.wording import listed, signed, together
 from engine.views.models import AttackView, BlowView
 
 ANSWER = Address[int, str]("attack.answer")
@@ -30,6 +30,8 @@ def draw(attack: AttackView, ping: Sequence[int]) -> PublicCard:
     """Draw an attack. While a turn waits for it, its card shows the fight too."""
     questions = _questions(attack)
     lines = [*questions, *_result_lines(attack)]
+    if attack.may_counter:
+        lines.append(f"{listed(attack.may_counter)} may counterstrike.")
     rows = [*_answer_rows(attack), follow_up_buttons(attack.follow_ups), _other_buttons(attack)]
     if attack.fight and attack.fight.turn:
         lines += ["", bold(f"Round {attack.fight.turn.round}"), *turn_card.fighter_lines(attack.fight.fighters)]
@@ -121,7 +123,7 @@ def _other_buttons(attack: AttackView) -> list[Button]:
     buttons = []
     if attack.waiting_for:
         buttons.append(Button("Call off", CALL_OFF(attack.id)))
-    if attack.offers_counter:
+    if attack.may_counter:
         buttons.append(Button("Counterstrike", COUNTER(attack.id), Style.danger))
     if attack.has_secret_details:
         buttons.append(Button("Details (GM)", SHOW_DETAILS(attack.id)))

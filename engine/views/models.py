@@ -121,7 +121,7 @@ class AttackView:
     defences: tuple[str, ...]  # that the waiting targets can choose from
     about_defences: str
     waiting_for: tuple[int | None, ...]  # the players who must answer; None stands for a GM
-    offers_counter: bool
+    may_counter: tuple[str, ...]  # the names of those who may strike back
     has_secret_details: bool
     undo_id: int | None  # the latest action that landed a blow
     offers: tuple[OfferView, ...]

@@ -65,6 +65,7 @@ async def test_d6_blows_a_counterstrike_and_injury(table):
     attack = await gm.use("attack", target="orrin", character="troll")
     dice.load(1, 1, 1, 2, 2, 5, 5, 5)
     await alex.tap(attack, "Parry")
+    assert "Orrin may counterstrike." in attack.text
     assert (await table.sam.tap(attack, "Counterstrike")).refused("own player")
 
     # Strike 14 beats an Evade of 3 dice, not 5. Damage 26 less Endurance 10 is Injury 16, which nobody can work out.
