@@ -114,8 +114,8 @@ async def test_a_strength_in_place_of_a_template_is_pointed_out(session):
 
 
 async def test_a_number_that_only_passes_through_its_limit_is_not_said_to_be_at_it(session):
-    await session.gm.use("character set", character="ida", trait="empathy", value=3)
+    await session.gm.use("character set", character="ida", trait="empathy", value=4)
     await session.gm.use("damage", character="ida", amount=5)
-    pushed = await session.tap(await session.do("first aid", 6, 2, 2, target="ida"), "Push", 1, 1)
-    assert "Health 1/6" in await session.ida.sheet()
+    pushed = await session.tap(await session.do("first aid", 6, 2, 2, 2, target="ida"), "Push", 1, 1, 6)
+    assert "Health 2/6" in await session.ida.sheet()
     assert "no further" not in pushed.text
