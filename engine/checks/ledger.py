@@ -65,6 +65,8 @@ class Ledger:
         if after is before:
             return
         self._characters[after.id] = after
+        if any(isinstance(happened.event, Stopped) for happened in self.events):
+            self._withdraw_stops(before, after)
         for index, change in reversed(list(enumerate(self.changes))):
             if change.after.key == after.key:
                 if (change.mode, change.outcome_of) != (mode, outcome_of):
@@ -86,7 +88,6 @@ class Ledger:
             self.events.append(Happened(LeftAlone(names=gone, have_gone=True), before))
         amounts = _share_of(amounts, before, share)
         after, moves = _moved(before, amounts)
-        self._withdraw_stops(character_id, moves)
         stopped = [move.name for move in moves if move.stopped]
         if (effect := amounts.effect) and (outcome_of is None or (character_id, effect.name) not in self.used_effects):
             after = effects.with_new_effects(after, [effect])
@@ -98,13 +99,14 @@ class Ledger:
             self.events.append(_remark(Stopped(names=tuple(stopped)), before))
         return moves
 
-    def _withdraw_stops(self, character_id: int, moves: Sequence[Move]) -> None:
-        """Stop saying that a number is at its limit, if one of these moves has taken it away again."""
-        moved = {move.name for move in moves if move.after != move.before}
+    def _withdraw_stops(self, before: Character, after: Character) -> None:
+        """Stop saying that a number is at its limit, if this change to its character has moved it again."""
+        numbers = before.sheet.numbers()
+        moved = {name for name, value in after.sheet.numbers().items() if numbers.get(name) != value}
         kept = []
         for happened in self.events:
             event, character = happened.event, happened.character
-            if not (isinstance(event, Stopped) and character and character.id == character_id):
+            if not (isinstance(event, Stopped) and character and character.id == after.id):
                 kept.append(happened)
             elif names := tuple(name for name in event.names if name not in moved):
                 kept.append(_remark(Stopped(names=names), character))
@@ -190,7 +192,6 @@ class Ledger:
         waiting, self._to_take_back = self._to_take_back, []
         for character_id, amounts in waiting:
             after, moves = _moved(self[character_id], amounts)
-            self._withdraw_stops(character_id, moves)
             self.put(after)
             stopped = (move for move in moves if move.stopped and move.name in amounts.change)
             if rest := {move.name: amounts.change[move.name] - (move.after - move.before) for move in stopped}:
