@@ -136,6 +136,8 @@ def entries(lines: Sequence[Line], words: Sequence[str] = ()) -> list[Entry]:
             subject, parts = f"A blind ask, {count(len(others) + 1, 'answer')}", [parts[0], first.note]
         elif len(sides := [line.roll for line in group if line.roll and line.roll.opposed]) > 2 and shown.roll:
             parts = [opposed_outcome(sides) if part == outcome(shown.roll) else part for part in parts]
+        elif others and shown.roll and not shown.roll.opposed:
+            parts = [_outcome_of_group(group) if part == outcome(shown.roll) else part for part in parts]
         elif first.kind is Kind.WHISPER:
             recipients = [line for line in others if isinstance(line.event, Whispered)]
             subject, parts = _and_more(lead(first), len(recipients)), summary(first) or ["a secret"]
@@ -151,6 +153,15 @@ def entries(lines: Sequence[Line], words: Sequence[str] = ()) -> list[Entry]:
         name = f"{clipped(text, 88)} #{'a' if is_ask else ''}{first.action_id % TAGS}"
         found.append(Entry(name, lines=(first, *others), text=text, is_ask=is_ask))
     return found
+
+
+def _outcome_of_group(lines: Sequence[Line]) -> str:
+    """Return how several characters' rolls went: the outcome that they share, or how many passed, or else ""."""
+    rolls = [line.roll for line in lines if line.roll]
+    if len(set(map(outcome, rolls))) == 1:
+        return outcome(rolls[0])
+    judged = [roll.success for roll in rolls if roll.success is not None]
+    return f"{sum(judged)} of {len(judged)} passed" if judged else ""
 
 
 def _and_more(name: str, more: int) -> str:

@@ -253,3 +253,14 @@ async def test_someone_who_was_left_out_is_not_waited_on_once_healed(table, aske
 @pytest.mark.parametrize(("typed", "skill"), [("hide", "Prowl"), ("haggle", "Bargain"), ("notice", "Awareness")])
 async def test_an_everyday_verb_finds_its_skill(table, typed, skill):
     assert (await table.alex.suggestions("check", "skill", typed))[0].startswith(skill)
+
+
+@pytest.mark.parametrize(
+    ("skill", "faces", "ending"),
+    [("prowl", (5, 99), "Moderate, 1 of 2 passed"), ("prowl", (98, 99), "Moderate, Failure"), ("1d6", (1, 2), ": 1d6")],
+)
+async def test_a_groups_secret_roll_is_not_listed_under_its_first_outcome(table, skill, faces, ending):
+    table.dice.load(*faces)
+    await table.gm.use("roll", skill=skill, character="Everyone")
+    [listed] = await table.gm.suggestions("reveal", "roll")
+    assert listed.partition(" #")[0].endswith(ending)
