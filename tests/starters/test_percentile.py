@@ -223,3 +223,10 @@ async def test_a_bare_reveal_asks_which_of_a_shared_secret_action_is_meant(sessi
 
 async def test_asking_for_an_action_points_to_the_command_for_actions(session):
     assert (await session.gm.use("ask", skill="horror roll")).refused("/do performs it")
+
+
+@pytest.mark.parametrize(
+    ("face", "told"), [(5, "/ 5 for Superb success"), (100, "Fumble: at least"), (45, "most 50\n")]
+)
+async def test_details_names_the_outcome_of_any_threshold_but_that_of_success(session, face, told):
+    assert told in (await session.tap(await session.check("search", face), "Details")).text

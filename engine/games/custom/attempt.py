@@ -122,7 +122,9 @@ class Attempt:
         for rule in tried:
             if rule.when is not None and (rule is shown or rule.has_dice):
                 notation = evaluator.condition(rule.when, rules.total_line)
-                self._steps.append(FormulaStep(rule.outcome.name, notation, is_needed=rule.outcome.success))
+                # The chance on the card is of any success, so only that threshold goes without its outcome's name.
+                name = "" if rule is rules.weakest_success else rule.outcome.name
+                self._steps.append(FormulaStep(name, notation, is_needed=rule.outcome.success))
         return roll.but(outcome=reached.outcome, **fields)
 
     def oppose(self, roll: Roll) -> Roll:

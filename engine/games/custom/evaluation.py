@@ -105,4 +105,6 @@ def _describe_condition(step: FormulaStep) -> str:
         return ""
     sign, _, rest = step.notation.partition(" ")
     words = f"{_COMPARISON_WORDS[sign]} {rest}" if sign in _COMPARISON_WORDS else step.notation
-    return f"needed {words}" if step.is_needed else words
+    if step.is_needed:
+        return f"needed {words} for {step.name}" if step.name else f"needed {words}"
+    return f"{step.name}: {words}"
