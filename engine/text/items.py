@@ -71,7 +71,9 @@ _WORDS_FIRST = re.compile(rf"(?P<words>{number_words.PATTERN}) (?:of )?(?:the |m
 _DICE_FIRST = re.compile(rf"(?P<dice>{_DICE})(?: |(?={_COIN}))(?P<name>(?![-+×*/\d]|x\b).+)", re.I)
 _DICE_LAST = re.compile(rf"(?P<name>{_SYMBOL}|.+?(?: x| ?×)) ?(?P<dice>{_DICE})", re.I)
 _UNUSABLE_COUNT = re.compile(
-    rf"[-−–] ?{_SYMBOL}? ?\d|{_SYMBOL}? ?(?:\d+\.\d|\d+,(?!\d{{3}}\b)\d|\d+k\b|\d+ \d{{3}}\b)|\d*d\d+\b|\d+$", re.I
+    rf"[-−–] ?{_SYMBOL}? ?\d|{_SYMBOL}? ?(?:\d+\.\d|\d+,(?!\d{{3}}\b)\d|\d+k\b|\d+ \d{{3}}\b)|\d*d\d+\b|\d+$"
+    rf"|{_SYMBOL} ?\d+ ?(?:thousand|grand|[mb]illion|m|bn)\b",
+    re.I,
 )
 # In each of these the number may be a count, or part of the item's name.
 _AMBIGUOUS_COUNTS = (

@@ -85,6 +85,7 @@ def test_what_may_be_one_name_is_asked_about_unless_the_bag_knows(typed, meant):
         "$1.50",
         "-$5",
         "$2k",
+        "$2 million",
         "$0",
         "2k gold",
         "200",
