@@ -139,7 +139,7 @@ async def check_that_the_story_names_the_fallen(play):
         await play.use(play.gm, "heal", character=fighter.name, amount=999)
     await play.use(play.gm, "fight end")
     recap = (await (await play.use(play.gm, "log", recap=True)).file())[1].decode()
-    ending = [line for line in recap.splitlines() if "The fight is over" in line][-1]
+    ending = [line for line in recap.splitlines() if " is over**" in line][-1]
     assert name in ending, "the story left out someone who fell"
 
 

@@ -226,7 +226,7 @@ async def test_asking_for_an_action_points_to_the_command_for_actions(session):
 
 
 @pytest.mark.parametrize(
-    ("face", "told"), [(5, "/ 5 for Superb success"), (100, "Fumble: at least"), (45, "most 50\n")]
+    ("face", "told"), [(5, "/ 5 for Superb success"), (100, "Fumble: at least"), (45, "most target\n")]
 )
 async def test_details_names_the_outcome_of_any_threshold_but_that_of_success(session, face, told):
     assert told in (await session.tap(await session.check("search", face), "Details")).text

@@ -95,7 +95,7 @@ class Creation:
             prompt = "Type in each attribute, from 1 to 10 dice, or to 20 if it is not human."
             return [Step("Attributes", prompt, sections, forms)]
         pool, *extra = draft.throws
-        bonus = f". Being under {_LOW_POOL} earns another die, which adds {extra[0].total}" if extra else ""
+        bonus = f", and being under {_LOW_POOL} earns one more die, a {extra[0].total}" if extra else ""
         prompt = f"Your pool is {pool}{bonus}. Place all of it, 1 to {_HUMAN_MOST} dice in each attribute."
         dice_left = _dice_left(draft, scores)
         sections = (Section(f"{dice_count(dice_left)} left to place"), *sections)

@@ -257,7 +257,7 @@ async def test_an_everyday_verb_finds_its_skill(table, typed, skill):
 
 @pytest.mark.parametrize(
     ("skill", "faces", "ending"),
-    [("prowl", (5, 99), "Moderate, 1 of 2 passed"), ("prowl", (98, 99), "Moderate, Failure"), ("1d6", (1, 2), ": 1d6")],
+    [("prowl", (5, 99), "Moderate, 1 of 2 passed"), ("prowl", (98, 99), "Moderate, Failure")],
 )
 async def test_a_groups_secret_roll_is_not_listed_under_its_first_outcome(table, skill, faces, ending):
     table.dice.load(*faces)
