@@ -165,6 +165,7 @@ class Bags(commands.GroupCog, name="bag", description="Money, loot and gear"):
             givers = await _holders(ctx, work, character)
             if len(givers) == 1:
                 ctx.settled["character"] = givers[0].reference
+            await pickers.require_none_retired(ctx, work, to)
             with reading("to"):
                 named = find_owners(to, await work.characters.in_sight(), work.state.party, ctx.is_gm)
             if len(named) == 1:  # as when everyone gives to one of themselves

@@ -28,7 +28,7 @@ from engine.combat.order import Order
 from engine.errors import Refusal, reading
 from engine.journal.actions import deleting
 from engine.journal.events import Fought
-from engine.text.names import Named, key, matches
+from engine.text.names import Named, key
 from engine.text.wording import together
 from engine.views.fights import fighter_views, target_views
 from storage.post_commit import Subject, SubjectKind
@@ -92,14 +92,11 @@ async def _fighters(ctx: Context, work: Work, typed: str, among: Sequence[Charac
 
 
 def _require_in_the_fight(typed: str, fighters: Sequence[Character], everyone: Sequence[Character]) -> None:
-    """Refuse a list that has the whole name or the id of a character who is not fighting, or Everyone if none is."""
-    fighting, known = choosing.listing(fighters, for_gm=True), choosing.listing(everyone, for_gm=True)
-    for item in choosing.split_list(typed, known):
-        if choosing.is_everyone(item.name) and not any(fighter.active for fighter in fighters):
-            raise Refusal("None of the party is in this fight yet. Players tap Join, or /fight add brings them in.")
-        is_a_fighter = choosing.identify(item.name, fighting) or matches(item.name, fighting)
-        if not is_a_fighter and (entry := choosing.identify(item.name, known)):
-            raise Refusal(f"{entry.name} is not in this fight. /fight add brings them in.")
+    """Refuse a list that names a character or a group that is not fighting, or Everyone if none of the party is."""
+    if choosing.is_everyone(typed) and not any(fighter.active for fighter in fighters):
+        raise Refusal("None of the party is in this fight yet. Players tap Join, or /fight add brings them in.")
+    if outside := choosing.named_outside(typed, fighters, everyone, for_gm=True):
+        raise Refusal(f"{outside[0].name} is not in this fight. /fight add brings them in.")
 
 
 async def _named_or_stand_in(ctx: Context, work: Work, typed: str, hit_points: int | None) -> list[Character]:

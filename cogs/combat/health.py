@@ -88,6 +88,8 @@ class Health(commands.Cog):
         ctx = await at_table(interaction)
         async with ctx.write() as work:
             patients = await _patients(ctx, work)
+            if not ctx.is_gm:
+                await pickers.require_none_retired(ctx, work, character)
             with reading("character"):
                 await pickers.require_no_npc(ctx, work, character, patients)
                 chosen = find_many(character, patients, ctx.is_gm, fallen_too=True)

@@ -9,7 +9,7 @@ from cogs.ui.context import Context
 from cogs.ui.remedies import in_words
 from cogs.ui.text import bold, joined
 from engine.characters import choosing
-from engine.characters.character import EVERYONE, Character, Status
+from engine.characters.character import EVERYONE, Character, Status, require_in_play
 from engine.characters.choosing import Listed, find_character, find_many, identify, is_everyone, listing, split_list
 from engine.combat.attack import is_under_attack
 from engine.combat.npcs import templates_of
@@ -80,6 +80,13 @@ async def require_no_npc(ctx: Context, work: Work, typed: str, allowed: Sequence
         names = [item.name for item in split_list(typed, listed) if not is_everyone(item.name)]
         npcs = [character for character in await work.characters.in_sight() if character.is_npc]
         choosing.require_own([name for name in names if not identify(name, listed)], listed, npcs)
+
+
+async def require_none_retired(ctx: Context, work: Work, typed: str) -> None:
+    """Refuse a list that names someone who is retired or dead, and say which."""
+    in_play, known = await work.characters.in_sight(), await work.characters.in_sight(retired_too=True)
+    for character in choosing.named_outside(typed, in_play, known, ctx.is_gm):
+        require_in_play(character if ctx.is_gm else character.but(name=character.public_name))
 
 
 def file_templates(ctx: Context, others: Sequence[Named]) -> list[Listed]:
@@ -154,12 +161,15 @@ async def several(ctx: Context, work: Work, typed: str | None, templates_too: bo
 
 async def rivals(ctx: Context, work: Work, typed: str, option: str) -> list[Character]:
     """Return the named characters, out of all that the actor knows of."""
+    await require_none_retired(ctx, work, typed)
     with reading(option):
         return await _load(ctx, work, find_many(typed, await work.characters.in_sight(), ctx.is_gm))
 
 
 async def rival(ctx: Context, work: Work, typed: str, option: str, retired_too: bool = False) -> Character:
     """Return the one named character, out of all that the actor knows of."""
+    if not retired_too:
+        await require_none_retired(ctx, work, typed)
     with reading(option):
         listed = listing(await work.characters.in_sight(retired_too), ctx.is_gm)
         [character] = await _load(ctx, work, [find_character(typed, listed)])

@@ -228,6 +228,26 @@ def require_own(names: Sequence[str], own: Sequence[Listed], in_sight: Sequence[
             raise Refusal(f"{entry.name} is {entry.character.owner_name}’s character. Name one of your own.")
 
 
+def named_outside(
+    typed: str, allowed: Sequence[Character], known: Sequence[Character], for_gm: bool
+) -> list[Character]:
+    """Return the known characters whom a list names in full, or by their group, in entries that fit none allowed."""
+    allowed_ids = {character.id for character in allowed}
+    if all(character.id in allowed_ids for character in known):
+        return []
+    allowed_entries, known_entries = listing(allowed, for_gm), listing(known, for_gm)
+    groups = groups_among(known, fallen_too=True) if for_gm else []
+    outside: list[Character] = []
+    for item in split_list(typed, known_entries):
+        if identify(item.name, allowed_entries) or matches(item.name, allowed_entries):
+            continue
+        if entry := identify(item.name, known_entries):
+            outside.append(entry.character)
+        elif (group := exact(item.name, groups)) and allowed_ids.isdisjoint(member.id for member in group.members):
+            outside += group.members
+    return outside
+
+
 def require_one_game(characters: Sequence[Character], number: str) -> None:
     """Ask which game's characters a number is for, if they are of several: it means something else in each."""
     with_sheets = [character for character in characters if not character.parts.is_stand_in]

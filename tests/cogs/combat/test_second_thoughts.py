@@ -402,6 +402,8 @@ async def test_a_ruling_on_someone_outside_the_fight_says_so(table):
     await table.gm.use("npc add", name="Mimic")
     await table.gm.use("fight start")
     assert (await table.gm.use("fight set", character="mimic", surprised=True)).refused("Mimic is not in this fight")
+    await table.gm.use("npc add", name="Guard", count=2)
+    assert (await table.gm.use("fight set", character="All Guard", cover=True)).refused("is not in this fight")
     await table.alex.bring(MIKA)
     assert (await table.gm.use("fight set", character="Everyone", surprised=True)).refused("None of the party is in")
 
@@ -414,3 +416,19 @@ async def test_undo_puts_back_in_a_fight_someone_who_has_been_set_aside(table):
     await table.restart()
     await table.gm.tap(await table.gm.use("undo"), "Undo 2")
     assert "Ren · HP" in (await table.gm.use("fight show")).text
+
+
+@pytest.mark.parametrize(
+    ("command", "options"),
+    [
+        ("bag give", {"item": "rope", "to": "Ren"}),
+        ("heal", {"character": "Mika, Ren", "amount": 1}),
+        ("attack", {"target": "ren"}),
+        ("check", {"skill": "wit", "against": "Ren"}),
+    ],
+)
+async def test_someone_who_is_dead_is_said_to_be_dead_and_not_unknown(table, command, options):
+    await table.alex.bring(MIKA)
+    await table.sam.bring(like(MIKA, name="Ren"))
+    await table.gm.use("character retire", character="Ren", dead=True)
+    assert (await table.alex.use(command, **options)).refused("Ren is dead")
