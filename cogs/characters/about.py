@@ -109,7 +109,7 @@ class About(commands.Cog):
     @app_commands.command()
     @suggests(character=suggest.characters)
     async def away(self, interaction: Interaction, character: Characters | None = None, back: bool = False) -> None:
-        """Sit out: commands for Everyone skip a character until they next act. Fights don't.
+        """Sit out: commands for Everyone skip a character until they next act. Their turns still come.
 
         Args:
             character: Who; your active character, unless you say
