@@ -82,7 +82,8 @@ def change_counter(
     if exact(name, shared) and not exact(name, known):
         raise Refusal(f"{name} is the party’s counter. Give a new one another name.")
     _require_not_on_sheet(character, name)
-    if not (exact(name, known) or _is_quoted(typed)) and (trait := exact(name, character.traits)):
+    on_sheet = (*character.traits, *character.sheet.named_numbers())
+    if not (exact(name, known) or _is_quoted(typed)) and (trait := exact(name, on_sheet)):
         question = f"{trait.name} is on {character.name}’s sheet, and a counter would not change it. Make one?"
         raise Unclear(question, {f"A new counter, {name}": f'"{name}"'})
     if reading := _game_counters(character).get(name):

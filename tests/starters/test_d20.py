@@ -338,3 +338,7 @@ async def test_rules_look_up_a_counter_by_its_name_or_alias(session):
 async def test_an_opposed_check_names_its_switch(session):
     opposed = await session.ida.use("check", skill="stealth adv", against="ren")
     assert card(opposed)[0] == "Ida · Stealth · Advantage · against Ren’s Stealth"
+
+
+async def test_a_counter_named_after_a_derived_number_is_asked_about(session):
+    assert "a counter would not change it" in (await session.ida.use("track", name="AC", change=2)).text
