@@ -11,6 +11,7 @@ from engine.combat.encounter import Encounter
 from engine.dice.rolls import Roll
 from engine.entities import Entity, EntityKind
 from engine.frozen import FrozenModel
+from engine.journal.edits import Delta
 from engine.journal.state import TableState
 from engine.rules.fighting import ExchangeStep, Side, Strike, Verdict
 from engine.text.wording import count, together
@@ -106,6 +107,11 @@ class Attack(Entity):
             if index not in indexes
         )
         return f"{count(len(blows), 'blow')} of {title}" if is_only_part else title
+
+    def title_of_change(self, delta: Delta, present_names: Mapping[int, str]) -> str:
+        """Return what to call the blows that a change answers or calls off, or else the whole attack."""
+        indexes = sorted({int(edit.path[1]) for edit in delta.edits if edit.path[0] in ("applied", "called_off")})
+        return self.title_of(indexes or range(len(self.blows)), present_names)
 
     def result_of(self, index: int) -> Result:
         """Return what came of a blow that has been answered, after any follow-ups."""

@@ -14,7 +14,7 @@ from engine.combat.attack import Attack
 from engine.entities import ENTITY_NAMES, EntityKind
 from engine.journal.actions import REVERSALS, Action, Change, ChangeMode, Kind
 from engine.journal.change_text import describe_change
-from engine.journal.edits import NOTES, STATUS, Delta
+from engine.journal.edits import NOTES, STATUS
 from engine.journal.entity_text import NO_NAMES, Names, describe_entity_change
 from engine.play.gifts import Gift
 from engine.rules.fighting import ExchangeStep
@@ -68,18 +68,14 @@ def change_view(
     before, after = change.before, change.after
     if not isinstance(after, Character):
         phrases = describe_entity_change(after.KIND, change.delta, names=names, is_undo=is_undo)
-        name = _changed_blows(after, change.delta, names) if isinstance(after, Attack) else ENTITY_NAMES[after.KIND]
+        name = ENTITY_NAMES[after.KIND]
+        if isinstance(after, Attack):
+            name = after.title_of_change(change.delta, names.characters)
         return ChangeView(name, tuple(phrases)) if phrases else None
     if after.is_npc and in_public:
         return ChangeView(before.name, ("an NPC again",)) if before and not before.is_npc else None
     unseen = "still down" if after.has_sheet_loaded and after.is_down else "too little to show on the sheet"
     return ChangeView(after.name, tuple(describe_change(change.delta)) or (unseen,))
-
-
-def _changed_blows(attack: Attack, delta: Delta, names: Names) -> str:
-    """Return an attack's title, naming only those in the blows that a change is about."""
-    indexes = sorted({int(edit.path[1]) for edit in delta.edits if edit.path[0] in ("applied", "called_off")})
-    return attack.title_of(indexes or range(len(attack.blows)), names.characters)
 
 
 def change_views(action: Action, in_public: bool, names: Names = NO_NAMES) -> list[ChangeView]:

@@ -8,6 +8,7 @@ from engine.checks.asks import Ask
 from engine.combat.attack import Attack
 from engine.entities import EntityKind
 from engine.journal.actions import Kind
+from engine.journal.edits import Delta
 from engine.journal.entity_text import Names, fighter_ids_in
 from engine.journal.lines import Line
 from engine.tables import Table
@@ -35,7 +36,7 @@ async def add_names(execute: Execute, table: Table, lines: Sequence[Line]) -> No
         for line in fights:
             line.names = names
     for line, document in await _with_documents(execute, table, EntityKind.ATTACK, lines):
-        line.name = Attack.model_validate_json(document).title
+        line.name = Attack.model_validate_json(document).title_of_change(line.delta or Delta(), {})
     asked = [line for line in lines if line.kind is Kind.ASK]
     for line, document in await _with_documents(execute, table, EntityKind.ASK, asked):
         ask = Ask.model_validate_json(document)

@@ -432,3 +432,15 @@ async def test_someone_who_is_dead_is_said_to_be_dead_and_not_unknown(table, com
     await table.sam.bring(like(MIKA, name="Ren"))
     await table.gm.use("character retire", character="Ren", dead=True)
     assert (await table.alex.use(command, **options)).refused("Ren is dead")
+
+
+async def test_each_answer_to_one_attack_is_listed_under_its_own_target(table):
+    await table.alex.bring(MIKA)
+    await table.sam.bring(like(MIKA, name="Ren"))
+    await table.gm.use("npc add", name="Rat", count=2)
+    attack = await table.gm.use("attack", character="All Rat", target="Mika, Ren")
+    for player in (table.alex, table.sam):
+        table.dice.load(2, 99)
+        await player.tap(attack, "Dodge")
+    listed = [name.partition(":")[0] for name in await table.gm.suggestions("undo", "change")]
+    assert listed[:2] == ["Rat 2’s attack on Ren", "Rat 1’s attack on Mika"]
