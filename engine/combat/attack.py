@@ -1,6 +1,6 @@
 """An attack as it is stored: its blows, and what came of each."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from typing import Self
 
 from pydantic import model_validator
@@ -86,17 +86,17 @@ class Attack(Entity):
             raise ValueError("it has a result for a blow that it lacks")
         return self
 
-    @property
-    def title(self) -> str:
-        """What to call it, such as "Mika’s attack on Ren"."""
-        return self.title_of(range(len(self.blows)), {})
+    def title_of_change(self, delta: Delta, present_names: Mapping[int, str]) -> str:
+        """Return a title such as "Mika’s attack on Ren", for the blows that a change is about, or else for all.
 
-    def title_of(self, indexes: Sequence[int], present_names: Mapping[int, str]) -> str:
-        """Return what to call some of its blows. Players' characters go by any name in `present_names`."""
+        Players' characters go by any name in `present_names`.
+        """
 
         def name(side: Combatant) -> str:
             return side.name_to_show(present_names.get(side.id))
 
+        changed = {int(edit.path[1]) for edit in delta.edits if edit.path[0] in ("applied", "called_off")}
+        indexes = sorted(changed or range(len(self.blows)))
         blows = [self.blows[index] for index in indexes]
         attackers = list(dict.fromkeys(name(blow.attacker) for blow in blows))
         targets = list(dict.fromkeys(name(blow.target) for blow in blows))
@@ -107,11 +107,6 @@ class Attack(Entity):
             if index not in indexes
         )
         return f"{count(len(blows), 'blow')} of {title}" if is_only_part else title
-
-    def title_of_change(self, delta: Delta, present_names: Mapping[int, str]) -> str:
-        """Return what to call the blows that a change answers or calls off, or else the whole attack."""
-        indexes = sorted({int(edit.path[1]) for edit in delta.edits if edit.path[0] in ("applied", "called_off")})
-        return self.title_of(indexes or range(len(self.blows)), present_names)
 
     def result_of(self, index: int) -> Result:
         """Return what came of a blow that has been answered, after any follow-ups."""

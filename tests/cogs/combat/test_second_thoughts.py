@@ -403,7 +403,7 @@ async def test_a_ruling_on_someone_outside_the_fight_says_so(table):
     await table.gm.use("fight start")
     assert (await table.gm.use("fight set", character="mimic", surprised=True)).refused("Mimic is not in this fight")
     await table.gm.use("npc add", name="Guard", count=2)
-    assert (await table.gm.use("fight set", character="All Guard", cover=True)).refused("is not in this fight")
+    assert (await table.gm.use("fight set", character="All Guard", surprised=True)).refused("is not in this fight")
     await table.alex.bring(MIKA)
     assert (await table.gm.use("fight set", character="Everyone", surprised=True)).refused("None of the party is in")
 
