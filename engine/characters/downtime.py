@@ -32,6 +32,6 @@ def _pick_up_weapons(character: Character) -> Character:
     for weapon in reversed(effects.dropped(character)):
         if gear.in_hand(sheet).name == UNARMED and exact(weapon, gear.items(sheet)):
             sheet = gear.equip(sheet, weapon, by_gm=True)
-        elif not bag.count(contents, weapon):  # a weapon that was used straight from the bag is still counted there
+        else:
             contents = bag.changed(contents, weapon, 1)
     return character.but(sheet=sheet).with_parts(bag=contents)

@@ -53,6 +53,18 @@ def equip(character: Character, typed: str, by_gm: bool, may_take_anything: bool
     return effects.unmarked(after, Mark.DROPPED, weapon=item)
 
 
+def after_dropping(before: Character, after: Character, weapon: str) -> Character:
+    """Return a fighter with a weapon on the ground, and no longer in their hand or their bag.
+
+    `before` is the fighter as the blow began. A weapon that was only named for one attack leaves nothing to pick up.
+    """
+    if weapon in (*before.game.require_gear().in_use(before.sheet), *effects.dropped(before)):
+        return effects.marked(after, Mark.DROPPED, weapon)
+    if not bag.count(after.parts.bag, weapon):
+        return after
+    return effects.marked(after.with_bag(bag.changed(after.parts.bag, weapon, -1)), Mark.DROPPED, weapon)
+
+
 def equip_made_up_weapon(character: Character, name: str, skill: str, damage: Node) -> Character:
     """Equip a weapon that a GM makes up, with the skill that it uses and its damage."""
     gear = character.game.require_gear()

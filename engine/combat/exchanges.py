@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from engine.characters import effects
+from engine.characters import effects, equipping
 from engine.characters.character import Character
 from engine.checks.ledger import Ledger
 from engine.checks.secrecy import without_leaks
@@ -184,6 +184,8 @@ def _sides_after(
         exchange.marks = [(side, mark, weapon) for side, mark, weapon in exchange.marks if mark is Mark.DROPPED]
         after[Side.TARGET] = tallied(target, exchange.dealt)
     for side, mark, weapon in exchange.marks:
-        if mark is Mark.DROPPED or sides[side].id in fighting:  # outside a fight no turn would end the others
+        if mark is Mark.DROPPED:
+            after[side] = equipping.after_dropping(sides[side], after[side], weapon)
+        elif sides[side].id in fighting:  # outside a fight no turn would end the others
             after[side] = effects.marked(after[side], mark, weapon)
     return after

@@ -1,6 +1,7 @@
 """Fights in which someone changes their mind, or two things meet."""
 
 import asyncio
+import re
 
 import pytest
 
@@ -444,3 +445,22 @@ async def test_each_answer_to_one_attack_is_listed_under_its_own_target(table):
         await player.tap(attack, "Dodge")
     listed = [name.partition(":")[0] for name in await table.gm.suggestions("undo", "change")]
     assert listed[:2] == ["Rat 2’s attack on Ren", "Rat 1’s attack on Mika"]
+
+
+@pytest.mark.parametrize(("in_hand", "in_bag"), [(1, 0), (0, 1), (1, 1), (0, 2), (0, 0)])
+@pytest.mark.parametrize("picks_up", [True, False])
+async def test_dropping_a_weapon_neither_makes_nor_loses_one(table, in_hand, in_bag, picks_up):
+    alex = table.alex
+    await alex.bring(like(MIKA, weapon="dagger" if in_hand else "katana"))
+    await table.sam.bring(like(MIKA, name="Ren"))
+    if in_bag:
+        await alex.use("bag add", item=f"{in_bag} Dagger")
+    await table.sam.use("defend", defence="take it")
+    table.dice.load(5)
+    await alex.use("attack", target="Ren", weapon="dagger")
+    if picks_up and (in_hand or in_bag):
+        await alex.use("character equip", item="dagger")
+    await table.gm.use("downtime", time="1 minute")
+    await alex.use("character equip", item="staff")
+    carried = re.findall(r"Dagger ×(\d)", (await alex.use("bag show")).text)
+    assert sum(map(int, carried)) == in_hand + in_bag
