@@ -230,3 +230,8 @@ async def test_asking_for_an_action_points_to_the_command_for_actions(session):
 )
 async def test_details_names_the_outcome_of_any_threshold_but_that_of_success(session, face, told):
     assert told in (await session.tap(await session.check("search", face), "Details")).text
+
+
+async def test_a_failed_push_against_a_rival_goes_badly_too(session):
+    opposed = await session.use(session.ida, "check", 80, 10, skill="search", against="ren")
+    assert "goes badly" in (await session.tap(opposed, "Push", 90)).text

@@ -247,8 +247,9 @@ class Attempt:
             sheet = _sheet_after_consequences(sheet, consequences)
         self.see(sheet, on_sheet, roll.success)
         secret: Collection[str] = self.state.secret
-        if roll.opposed:  # it has a rival in place of a difficulty, and no outcome yet. What it compares can be shown
-            secret = self.rules.with_dependents({DIFFICULTY, SUCCESS}) - names_in(self.rules.opposed or 0)
+        if roll.opposed:  # it has a rival in place of a difficulty, and at first no outcome. What it compares is shown
+            unknown = {DIFFICULTY} if roll.outcome else {DIFFICULTY, SUCCESS}
+            secret = self.rules.with_dependents(unknown) - names_in(self.rules.opposed or 0)
         fields: dict[str, object] = {"shown": show.write(self._write, secret)}
         if text and roll.outcome:
             fields["outcome"] = roll.outcome.but(text=text.write(self._write, secret))
