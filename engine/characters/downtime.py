@@ -14,7 +14,8 @@ def pass_time(character: Character, minutes: int, train: str | None = None) -> C
     require_alive(character)
     game, sheet = character.game, character.sheet
     if train and game.training:
-        sheet = game.training.train(sheet, pick(train, character.traits, "skill", option="train"), minutes)
+        hint = "Pick one from the list. To train another player's own skill, they first add it to their sheet."
+        sheet = game.training.train(sheet, pick(train, character.traits, "skill", hint, "train"), minutes)
     if game.fights:
         sheet = game.fights.rest(sheet, minutes)
     rested = _pick_up_weapons(character.but(sheet=sheet))
