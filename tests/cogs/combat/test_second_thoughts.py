@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.samples import MIKA, ORRIN, like
+from tests.samples import FIGHTER, MIKA, ORRIN, like
 
 
 async def turns(table, count):
@@ -451,13 +451,13 @@ async def test_each_answer_to_one_attack_is_listed_under_its_own_target(table):
 @pytest.mark.parametrize("picks_up", [True, False])
 async def test_dropping_a_weapon_neither_makes_nor_loses_one(table, in_hand, in_bag, picks_up):
     alex = table.alex
-    await alex.bring(like(MIKA, weapon="dagger" if in_hand else "katana"))
+    await alex.bring(like(FIGHTER, weapon="dagger" if in_hand else "katana"))
     await table.sam.bring(like(MIKA, name="Ren"))
     if in_bag:
         await alex.use("bag add", item=f"{in_bag} Dagger")
-    await table.sam.use("defend", defence="take it")
-    table.dice.load(5)
-    await alex.use("attack", target="Ren", weapon="dagger")
+    attack = await alex.use("attack", target="Ren", weapon="dagger")
+    table.dice.load(5, 1)
+    assert "Botch" in (await table.sam.tap(attack, "Dodge")).all_text
     if picks_up and (in_hand or in_bag):
         await alex.use("character equip", item="dagger")
     await table.gm.use("downtime", time="1 minute")
