@@ -17,7 +17,7 @@ from cogs.ui.autocomplete import suggests
 from cogs.ui.cards import Button, Card, PublicCard, Tone
 from cogs.ui.context import Context, as_gm
 from cogs.ui.controls import control, entered
-from cogs.ui.entries import Entry, find_entries
+from cogs.ui.entries import Entry, entries, find_entries
 from cogs.ui.options import Characters, JournalEntry
 from cogs.ui.text import joined, when
 from engine.checks import reveals
@@ -125,7 +125,8 @@ async def _whisper(ctx: Context, picked: str, to: str) -> None:
         secrets = await _unseen_lines(ctx, work, picked)
         recipients = await work.characters.in_full(recipients)
         action = await work.record(whispers.secret_to_players(work.scene, secrets, recipients, are_here))
-    await whispering.announce(ctx, action, recipients)
+    held = [entry.text for entry in _shortlist(entries(secrets[::-1]))]
+    await whispering.announce(ctx, action, recipients, held)
 
 
 async def _reveal(ctx: Context, picked: str, through: int | None = None, is_from_list: bool = False) -> None:

@@ -47,10 +47,11 @@ async def all_see_this_channel(ctx: Context, addressed: Sequence[Character]) -> 
     return user_ids == set(await able_to_view(ctx, members))
 
 
-async def announce(ctx: Context, whisper: Action, addressed: Sequence[Character]) -> None:
+async def announce(ctx: Context, whisper: Action, addressed: Sequence[Character], held: Sequence[str] = ()) -> None:
     """Confirm a whisper in private, and then tell the channel of it. With nobody addressed, it is for the GMs.
 
     The private answer comes first, because Discord shows a command's options to whoever sees that.
+    `held` describes the secrets that were whispered, for that answer.
     """
     subject = Subject(SubjectKind.WHISPER, whisper.id)
     named_gms = ctx.settings.gms.users if ctx.settings.gms else ()
@@ -60,5 +61,5 @@ async def announce(ctx: Context, whisper: Action, addressed: Sequence[Character]
     missed = [character.name for character in addressed if character.owner_id not in reached]
     warnings = [f"{name}’s player may not see this channel, and will find it in /log." for name in missed]
     own_card = await board.draw_for_actor(ctx, subject)
-    await ctx.reply.private(replace(own_card, lines=[*own_card.lines, *warnings]))
+    await ctx.reply.private(replace(own_card, lines=[*own_card.lines, *held, *warnings]))
     await ctx.reply.public((await board.draw(ctx, subject)).pinging(pinged))

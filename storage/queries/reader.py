@@ -122,7 +122,8 @@ def may_read(is_gm: bool, as_story: bool = False) -> ColumnElement[bool]:
     is_continued_here = or_(*(place.in_(_EARLIER) for place in places))
     is_shown = is_posted & ((is_here & ~actions.c.sealed) | is_continued_here)
     if not as_story:
-        is_shown |= REVEALED_HERE | WHISPERED
+        is_withdrawn = actions.c.undone & (actions.c.kind != Kind.NOTE)  # a note's line stays, less its words
+        is_shown |= REVEALED_HERE | (WHISPERED & ~is_withdrawn)
     # A GM's damage may fall on NPCs that nobody has met, and an effect's dice are an NPC's numbers.
     is_secret_harm = (actions.c.kind == Kind.DAMAGE) | ((actions.c.kind == Kind.TURN) & IS_ROLL)
     is_an_npcs_sheet = IS_OF_AN_NPC & (IS_CHANGE | is_secret_harm)

@@ -227,3 +227,13 @@ async def test_a_whisper_is_in_a_users_own_export_and_is_erased_with_them(table,
     await person.tap(await person.use("privacy forget"), "Erase")
     assert "A trap" not in str(await table.rows("SELECT * FROM actions"))
     assert (await table.alex.tap(card, "Read")).refused("withdrawn")
+
+
+async def test_a_whispered_draw_that_is_undone_leaves_its_readers_log(table):
+    await table.gm.use("house random-table", name="Clues", file=("clues.txt", b"A letter\nA letter"), deck=True)
+    drawn = await table.gm.use("draw", name="Clues", secret=True)
+    assert "A letter" in (await table.gm.use("reveal", to="Mika")).text
+    assert "A letter" in (await table.alex.use("log")).text
+    await table.gm.tap(drawn, "Undo")
+    assert "A letter" not in (await table.alex.use("log")).text
+    assert b"A letter" not in (await (await table.alex.use("privacy export")).file())[1]
