@@ -38,7 +38,7 @@ async def show_to_gm(ctx: Context, action: Action, has_secret_details: bool) -> 
 async def show_hidden(ctx: Context, action: Action, left_out: Sequence[str] = ()) -> None:
     """Show a GM their hidden roll."""
     card = await board.draw_for_actor(ctx, Subject(SubjectKind.ACTION, action.id))
-    await ctx.reply.private(replace(card, lines=[*left_out, *card.lines]))
+    await ctx.reply.private(replace(card, lines=[*card.lines, *left_out]))
 
 
 async def show_npc_changes(ctx: Context, actions: Sequence[Action]) -> None:
