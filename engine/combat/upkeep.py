@@ -97,11 +97,11 @@ def clear_those_in_no_fight(scene: Scene, action: Action) -> list[Change[Any]]:
 
 
 def _outside_a_fight(character: Character) -> Character:
-    """Return the character without the effects that end with a fight, or deleted if it has no sheet."""
+    """Return the character without the effects that end with a fight, or deleted if it has no sheet or items."""
     parts = character.parts
     if not character.has_sheet_loaded:  # an inactive character who left the fight earlier
         return character
-    if parts.is_stand_in:
+    if parts.is_stand_in and not parts.bag:
         return character.but(status=Status.DELETED)
     if any(effect.mark in effects.END_WITH_THE_FIGHT or effect.rounds == 0 for effect in parts.effects.values()):
         return effects.expired(effects.unmarked(character, *effects.END_WITH_THE_FIGHT))

@@ -464,3 +464,19 @@ async def test_dropping_a_weapon_neither_makes_nor_loses_one(table, in_hand, in_
     await alex.use("character equip", item="staff")
     carried = re.findall(r"Dagger ×(\d)", (await alex.use("bag show")).text)
     assert sum(map(int, carried)) == in_hand + in_bag
+
+
+async def test_a_fighter_with_no_sheet_outlasts_the_fight_until_it_is_looted(table):
+    gm = table.gm
+    await gm.use("fight start")
+    await gm.use("fight add", character="Gate", initiative=0, hit_points=60)
+    await gm.use("bag add", item="iron key", character="Gate")
+    await gm.use("fight end")
+    looted = await gm.use("bag give", item="everything", character="Gate", to="Party")
+    assert "iron key" in (await gm.use("party")).text
+    assert "Gate" not in (await gm.use("npc list")).text
+    await gm.tap(looted, "Undo")
+    assert "iron key" in (await gm.use("bag show", character="Gate")).text
+    elsewhere = table.elsewhere(gm)
+    await elsewhere.use("table import", file=await (await gm.use("table export")).file())
+    assert "iron key" in (await elsewhere.use("bag show", character="Gate")).text
