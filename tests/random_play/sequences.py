@@ -323,3 +323,34 @@ async def check_that_a_handover_neither_costs_nor_gives_a_roll(play):
     await play.use(play.gm, "character give", character=character.name, user=play.player())
     assert await yet_to_roll() >= before - {character.name}, "a handover cost someone their roll"
     assert character.name in before or character.name not in await yet_to_roll(), "a handover gave a second roll"
+
+
+@move(0.5)
+async def check_that_an_undone_secret_leaves_the_log_of_whoever_was_whispered_it(play):
+    character, clue = play.player_character(), f"Clue {play.number(100_000, 999_999)}"
+    await play.use(play.gm, "house random-table", name="Clues", file=("clues.txt", f"{clue}\n{clue}".encode()))
+    await play.use(play.gm, "draw", name="Clues", secret=True)
+    draw_id = await _new_action_id(play, "draw")
+    await play.use(play.gm, "reveal", to=character.reference)
+    if await undo_as_gm(play, draw_id):
+        log = await play.use(play.player_of(character), "log")
+        assert clue not in log.all_text, "a withdrawn secret stayed in a player's log"
+
+
+@move(1)
+async def check_that_a_botch_neither_makes_nor_loses_a_weapon(play):
+    if play.game.id != "anime":
+        raise NothingToPick
+    name, held, carried = f"Duellist {play.number(100, 999)}x", play.pick(["dagger", "staff"]), play.number(1, 2)
+    await play.use(play.gm, "npc add", name=name, weapon=held, strength="boss")
+    await play.use(play.gm, "npc add", name=f"Post for {name}", strength="weak")
+    await play.use(play.gm, "bag add", item=f"{carried} Dagger", character=name)
+    play.table.dice.load(5, 1)
+    await play.use(play.gm, "attack", character=name, target=f"Post for {name}", weapon="dagger")
+    play.table.dice.loaded.clear()
+    if play.chance(0.5):
+        await play.use(play.gm, "character equip", character=name, item="dagger")
+    await play.use(play.gm, "downtime", time="1 minute", character=name)
+    duellist = play.pick(one for one in (await _state(play)).characters.values() if one.name == name)
+    daggers = duellist.bag.get("Dagger", 0) + (duellist.sheet.weapon == "Dagger")
+    assert daggers == carried + (held == "dagger"), "a dropped weapon was doubled or lost"

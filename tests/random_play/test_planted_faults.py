@@ -9,7 +9,8 @@ from cogs.combat import turns
 from cogs.table import moving
 from cogs.ui import report_lines
 from engine import tables
-from engine.checks import ledger
+from engine.characters import effects, equipping
+from engine.checks import asks, ledger
 from engine.checks.ledger import Ledger
 from engine.combat import fights, handover, upkeep
 from engine.combat.encounter import Encounter
@@ -20,6 +21,7 @@ from engine.games.custom.attempt import Attempt
 from engine.journal import change_text, expiry, party_counters, reversal, undo
 from engine.journal.actions import Action, Change, ChangeMode, Kind, Visibility
 from engine.journal.state import TableState
+from engine.rules.fighting import Mark
 from engine.transaction import Transaction
 from storage import store
 from storage.post_commit import PostCommitTasks
@@ -163,6 +165,14 @@ FAULTS = {
     "tells an undone ask": (
         (History, "undone_among", AsyncMock(return_value=set())),
         ["check_that_the_recap_tells_what_stands_once"],
+    ),
+    "doubled or lost": (
+        (equipping, "after_dropping", lambda before, after, weapon: effects.marked(after, Mark.DROPPED, weapon)),
+        ["check_that_a_botch_neither_makes_nor_loses_a_weapon"],
+    ),
+    "a handover": (
+        (asks, "after_handover", lambda *_: []),
+        ["check_that_a_handover_neither_costs_nor_gives_a_roll"],
     ),
     "the cache differs": ((store, "trimmed", without_entities), ["ask"]),
     "a player read a secret": ((Transaction, "_with_public_names", all_in_public), ["write_in_secret", "look_around"]),
