@@ -21,7 +21,7 @@ def test_rest_ends_what_a_fight_put_there_and_what_is_counted_in_rounds(mark):
         ("unarmed", {}, ["Katana"], "Katana", {}),
         ("unarmed", {}, ["Bow", "Katana"], "Katana", {"Bow": 1}),
         ("bow", {}, ["Katana"], "Bow", {"Katana": 1}),
-        ("bow", {"Katana": 1}, ["Katana"], "Bow", {"Katana": 1}),
+        ("bow", {"Katana": 1}, ["Katana"], "Bow", {"Katana": 2}),
     ],
 )
 def test_dropped_weapons_are_picked_up(weapon, bag, dropped, weapon_after, bag_after):
