@@ -113,6 +113,7 @@ class FormulaStep(NamedTuple):
     notation: str = ""
     value: int | None = None
     is_needed: bool = False  # it is the condition of a successful outcome
+    is_better: bool = False  # than the least success, so the roll's chance is not the chance of it
 
 
 class Roll(FrozenModel):

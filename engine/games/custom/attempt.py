@@ -122,9 +122,9 @@ class Attempt:
         for rule in tried:
             if rule.when is not None and (rule is shown or rule.has_dice):
                 notation = evaluator.condition(rule.when, rules.total_line)
-                # The chance on the card is of any success, so only that threshold goes without its outcome's name.
-                name = "" if rule is rules.weakest_success else rule.outcome.name
-                self._steps.append(FormulaStep(name, notation, is_needed=rule.outcome.success))
+                is_needed = rule.outcome.success
+                is_better = is_needed and rule is not rules.weakest_success
+                self._steps.append(FormulaStep(rule.outcome.name, notation, None, is_needed, is_better))
         return roll.but(outcome=reached.outcome, **fields)
 
     def oppose(self, roll: Roll) -> Roll:

@@ -106,5 +106,5 @@ def _describe_condition(step: FormulaStep) -> str:
     sign, _, rest = step.notation.partition(" ")
     words = f"{_COMPARISON_WORDS[sign]} {rest}" if sign in _COMPARISON_WORDS else step.notation
     if step.is_needed:
-        return f"needed {words} for {step.name}" if step.name else f"needed {words}"
+        return f"needed {words} for {step.name}" if step.is_better else f"needed {words}"
     return f"{step.name}: {words}"
