@@ -17,6 +17,7 @@ from cogs.ui.cards import Card, PublicCard, notice
 from cogs.ui.context import Context
 from cogs.ui.controls import control
 from cogs.ui.text import bold, joined
+from engine.entities import EntityKind
 from engine.errors import Refusal
 from engine.journal.actions import Action
 from engine.play import follow_ups
@@ -29,7 +30,7 @@ from storage.post_commit import SubjectKind
 from storage.queries.follow_ups import RollRecords
 from storage.work import Work
 
-_GONE = "This is no longer in the log."
+_GONE: notices.Fixed = "This is no longer in the log."
 
 
 async def _open_roll(work: Work, action_id: int) -> OpenRoll | None:
@@ -58,15 +59,14 @@ def _offer(roll: OpenRoll | None, is_gm: bool, is_wanted: Callable[[FollowUp], b
     return next((offer for offer in offers if is_wanted(offer) and (is_gm or not offer.for_gms)), None)
 
 
-async def _take(work: Work, roll: OpenRoll, offer: FollowUp) -> Action:
-    """Apply and record a follow-up to a roll, such as pushing it, and have NPCs roll any saves that it calls for."""
+async def _take(work: Work, roll: OpenRoll, offer: FollowUp) -> tuple[Action, list[Action]]:
+    """Record a follow-up to a roll, such as pushing it. Return it, and NPCs' answers to any saves that it calls for."""
     has_stakes = roll.ask and roll.ask.check.has_stakes
     damage = await RollRecords(work).ask_damage(roll.ask.id, roll.character.id) if roll.ask and has_stakes else []
     histories = await RollRecords(work).histories(follow_ups.changes_of_outcome(roll, damage))
     take = partial(follow_ups.take, work.scene, roll, offer.name, damage, histories)
     action = await work.record(await work.compute(len(roll.record.target_ids), take))
-    await roll_for_npcs(work, action)
-    return action
+    return action, await roll_for_npcs(work, action)
 
 
 async def _follow_up(
@@ -74,6 +74,7 @@ async def _follow_up(
 ) -> None:
     """Take the follow-up that was tapped. `taken` is how many the roll had then, so that a double tap takes one."""
     action = None
+    answers: list[Action] = []
     async with ctx.write() as work:
         records = await RollRecords(work).of_actions([action_id])
         if not records or not await work.history.of_actions([action_id]):
@@ -86,7 +87,7 @@ async def _follow_up(
             raise Refusal(f"{roll.character.name} is not yours. Only their player or a GM can do that.")
         offer = _offer(roll, ctx.is_gm, is_wanted)
         if roll and offer and taken in (None, len(record.follow_ups(blow))):
-            action = await _take(work, roll, offer)
+            action, answers = await _take(work, roll, offer)
     if action or await board.tapped_subject(ctx) is None:  # a card with a subject is up to date already
         await _redraw_tapped(ctx, record)
     if action is None:
@@ -98,6 +99,7 @@ async def _follow_up(
         await publishing.show_npc_changes(ctx, [action])
     if ask := asked_by(action):
         await board.show(ctx, SubjectKind.ASK, ask.id)
+        await publishing.show_npc_changes(ctx, answers)
 
 
 async def _redraw_tapped(ctx: Context, record: RollRecord) -> None:
@@ -109,6 +111,8 @@ async def _redraw_tapped(ctx: Context, record: RollRecord) -> None:
         return
     first = record.first
     kind, subject_id = (SubjectKind.ASK, first.ask_id) if first.ask_id else (SubjectKind.CHECK, first.action_id)
+    if attack_id := record.entity_id(EntityKind.ATTACK):
+        kind, subject_id = SubjectKind.ATTACK, attack_id
     await board.refresh(ctx, kind, subject_id, private=tapped.flags.ephemeral, unless_known=True)
 
 
@@ -117,7 +121,7 @@ class FollowUps(commands.Cog):
     async def draw(self, work: Work, action_id: int) -> PublicCard:
         """Return the public card of a check, with buttons for the follow-ups that are still open."""
         check = await load_public_check(work, action_id)
-        return check_card.draw(check) if check else notices.fixed("This is no longer in the log.")
+        return check_card.draw(check) if check else notices.fixed(_GONE)
 
     @board.draws_in_private(SubjectKind.CHECK)
     async def draw_in_private(self, work: Work, action_id: int) -> Card:

@@ -413,3 +413,20 @@ async def test_a_gm_is_told_what_an_npcs_follow_up_cost_it(table):
     pushed = await rolling(table, PUSHED, table.gm.tap(public, "Push"))
     assert "Changes to NPCs\nWolf\nStrain 0/6 → 2/6" in pushed.all_text
     assert "Strain" not in table.alex.sees()[-1]
+
+
+async def test_a_gm_sees_what_the_saves_of_a_pushed_action_did_to_npcs(table):
+    hit = '{ name = "Hit", when = "hits >= 1", success = true, target = { save = "Eye", damage = 4, half = true } }'
+    await teach(table, *with_keys(f'[actions.Sing]\ncheck = "Wards"\noutcomes = [{hit}, {{ name = "Miss" }}]'))
+    await table.gm.use("npc add", name="Wight")
+    card = await rolling(table, MISS, table.gm.use("do", action="sing", character="ida", target="wight"))
+    assert "Changes to NPCs\nWight" in (await table.gm.tap(card, "Pull rank")).all_text
+
+
+async def test_an_attacks_card_that_was_never_noted_stays_an_attacks_when_it_is_pushed(table):
+    card = await rolling(table, (3,), table.alex.use("attack", target="ren"))
+    async with table.env.bot.store.database.write() as connection:  # as if the bot had died just after posting it
+        await connection.exec_driver_sql("DELETE FROM cards")
+    await table.restart()
+    await rolling(table, (6,), table.alex.tap(card, "Push"))
+    assert card.text.startswith("Ida attacks Ren")
