@@ -110,7 +110,7 @@ def _strike(target_ids: list[int] | None, options: AttackOptions) -> Move:
     async def strike(work: Work, encounter: Encounter) -> Attack | None:
         attack = partial(attacks.attack_on_turn, work.scene, encounter, target_ids, options)
         group = Order(encounter, {}).place_of(encounter.turn.character_id)
-        action = await work.compute(len(group), attack)
+        action = await work.compute(max(len(group), len(target_ids or ())), attack)
         if action is None:
             return None
         declared = attacks.declared_in(await work.record(action))
