@@ -45,7 +45,7 @@ class Transaction:
         changes = party_counters.moved_to_party(before.party, action.changes)
         action = replace(action, id=self._next_id, changes=self._with_ids(changes))
         self.state = before.after(action.changes)
-        action = self._with_consequences(before, action)
+        action = self._with_table_rules(before, action)
         if action.kind in REVERSALS:
             upkeep.require_consistent_fights(self.state)
             _require_one_draft_each(self.state)
@@ -83,7 +83,7 @@ class Transaction:
                 numbered.append(change)
         return numbered
 
-    def _with_consequences(self, before: TableState, action: Action) -> Action:
+    def _with_table_rules(self, before: TableState, action: Action) -> Action:
         """Run each rule that follows an action, apply its changes, and return the action with them attached."""
 
         def with_before(rule: Callable[[TableState, Scene, Action], list[Change[Any]]]) -> _Rule:

@@ -13,7 +13,7 @@ from storage.post_commit import Subject, SubjectKind
 
 
 async def show_public(ctx: Context, action: Action) -> None:
-    """Show the channel a check or a game's action, with no query. A GM also gets whatever the channel can't see."""
+    """Show the channel a check or a game's action. A GM also gets whatever the channel can't see."""
     rolled = action.rolls[0]
     character = rolled.character
     assert character is not None

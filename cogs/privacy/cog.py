@@ -12,7 +12,7 @@ from cogs.ui.app import Interaction
 from cogs.ui.cards import Button, Card, Style, notice
 from cogs.ui.context import Context, now, reply_to, saving
 from cogs.ui.controls import control_anywhere
-from cogs.ui.handling import follow_up
+from cogs.ui.handling import run_post_commit_tasks
 from cogs.ui.transfers import exporting
 from engine.actors import Actor
 from engine.characters.character import Character
@@ -87,7 +87,7 @@ async def _resume(interaction: Interaction, table: InterruptedTable) -> None:
                 encounter = work.state.get(Encounter, encounter_id)
                 if encounter and (action := fights.resume_after_erasure(work.scene, encounter)):
                     await work.record(action)
-    await follow_up(ctx)
+    await run_post_commit_tasks(ctx)
 
 
 @app_commands.allowed_contexts(guilds=True, dms=True)

@@ -145,7 +145,7 @@ class Context:
 
     @property
     def dice(self) -> Dice:
-        """The dice for this interaction. On a retry, they first repeat the faces that were already rolled."""
+        """The dice for this interaction. After a `StaleRoll`, they first repeat the faces that were already rolled."""
         dice: Dice = self.interaction.extras.get("dice", self.app.dice)
         return dice
 

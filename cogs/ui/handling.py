@@ -52,7 +52,7 @@ async def handle(interaction: Interaction, run: Callable[[], Awaitable[None]]) -
     app.in_flight[task] = interaction
     try:
         if await _can_be_answered(interaction):
-            await _run_and_follow_up(interaction, run)
+            await _run_to_the_end(interaction, run)
     except (Exception, asyncio.CancelledError) as error:
         await _report(interaction, error)
     finally:
@@ -77,7 +77,7 @@ async def _can_be_answered(interaction: Interaction) -> bool:
     return False
 
 
-async def _run_and_follow_up(interaction: Interaction, run: Callable[[], Awaitable[None]]) -> None:
+async def _run_to_the_end(interaction: Interaction, run: Callable[[], Awaitable[None]]) -> None:
     reply, failed = reply_to(interaction), False
     try:
         _admit(interaction)
@@ -86,7 +86,7 @@ async def _run_and_follow_up(interaction: Interaction, run: Callable[[], Awaitab
         failed = True
         await _report(interaction, error)
     if ctx := context_of(interaction):
-        await follow_up(ctx, failed)
+        await run_post_commit_tasks(ctx, failed)
     if reply.private_failure:
         await _report(interaction, reply.private_failure)
     elif not reply.opened_form and interaction.client.lost_answers.pop(_channel_and_user_ids(interaction)):
@@ -107,7 +107,7 @@ def _admit(interaction: Interaction) -> None:
         raise Refusal(f"Slow down: that is over {limit} in a minute. Try again in {count(ceil(wait), 'second')}.")
 
 
-async def follow_up(ctx: Context, failed: bool = False) -> None:
+async def run_post_commit_tasks(ctx: Context, failed: bool = False) -> None:
     """Make the announcements that the commit calls for, and then bring the table's cards up to date."""
     for part in _ANNOUNCEMENTS:
         if getattr(ctx.post_commit, part):
