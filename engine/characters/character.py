@@ -11,7 +11,7 @@ from engine.dice.rolls import Dice, Modifier
 from engine.entities import Document, EntityKey, EntityKind, NestedFields, Path
 from engine.errors import Refusal, Remedy
 from engine.frozen import FrozenModel
-from engine.rules.fighting import DEFENCE, Armed, Mark
+from engine.rules.fighting import DEFENCE, Armed, Mark, Weapon
 from engine.rules.game import Game
 from engine.rules.house import SheetWithHouseRules
 from engine.rules.plans import Plan
@@ -179,10 +179,14 @@ class Character:
         return known | {name: value for named, value in pairs for name in (named.name, *named.aliases)}
 
     @property
+    def made_weapons(self) -> Sequence[Weapon]:
+        """The weapons that a GM has made up for the character. In a game with no weapons there are none."""
+        return self.sheet.made_weapons if isinstance(self.sheet, Armed) else ()
+
+    @property
     def remarks(self) -> list[str]:
         """Notes for a GM on an imported character: whatever it has that only a GM could have given."""
-        made = self.sheet.made_weapons if isinstance(self.sheet, Armed) else ()
-        weapons = [f"{weapon.name} (damage {weapon.dice or weapon.damage})" for weapon in made]
+        weapons = [f"{weapon.name} (damage {weapon.dice or weapon.damage})" for weapon in self.made_weapons]
         lists = {**self.game.display.remarks(self.sheet), "Made-up weapons": weapons}
         if isinstance(self.sheet, SheetWithHouseRules) and (house_rule_editor := self.game.house_rule_editor):
             local = self.game.blank.rules.house

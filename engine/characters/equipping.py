@@ -6,18 +6,17 @@ from engine.characters import bag, effects
 from engine.characters.character import Character
 from engine.dice.tree import Node
 from engine.errors import Refusal, reading
-from engine.rules.fighting import Armed, Mark, find_weapon_skill
+from engine.rules.fighting import Mark, find_weapon_skill
 from engine.rules.sheets import Sheet
 from engine.text.names import matches, pick
 
 
 def owns(character: Character, item: str) -> bool:
     """Return whether the character is using an item, carries it, has dropped it, or had it made up for them."""
-    made_weapons = character.sheet.made_weapons if isinstance(character.sheet, Armed) else ()
     return (
         item in character.game.require_gear().in_use(character.sheet)
         or item in effects.dropped(character)
-        or any(weapon.name == item for weapon in made_weapons)
+        or any(weapon.name == item for weapon in character.made_weapons)
         or bag.count(character.parts.bag, item) > 0
     )
 

@@ -10,8 +10,7 @@ from engine.text.names import exact
 
 def among(goods: Bag, character: Character) -> list[Weapon]:
     """Return the character's made-up weapons that these goods include."""
-    weapons = character.sheet.made_weapons if isinstance(character.sheet, Armed) else ()
-    return [weapon for weapon in weapons if bag.count(goods, weapon.name)]
+    return [weapon for weapon in character.made_weapons if bag.count(goods, weapon.name)]
 
 
 def copied_to(taker: Character, goods: Bag, source: Character) -> Character:

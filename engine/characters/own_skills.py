@@ -91,7 +91,7 @@ def remove_skill(character: Character, typed: str, by_gm: bool) -> Character:
 def broken_references(character: Character, new: Game[Any]) -> list[str]:
     """Return the effects, saved rolls and made-up weapons that work now, and would not under a new game file."""
     parts = character.parts
-    weapons = character.sheet.made_weapons if isinstance(character.sheet, Armed) else ()
+    weapons = character.made_weapons
     if not (parts.effects or parts.rolls or weapons):
         return []
     after = character.under(new)
@@ -110,7 +110,7 @@ def broken_references(character: Character, new: Game[Any]) -> list[str]:
 def references_to(character: Character, keys: Collection[str]) -> list[str]:
     """Return the effects, saved rolls and made-up weapons that use a name with one of these keys."""
     parts = character.parts
-    weapons = character.sheet.made_weapons if isinstance(character.sheet, Armed) else ()
+    weapons = character.made_weapons
     return [
         *(f"the effect {name}" for name, effect in parts.effects.items() if uses_name(effect.on, character, keys)),
         *(f"the saved roll {name}" for name, notation in parts.rolls.items() if uses_name(notation, character, keys)),
